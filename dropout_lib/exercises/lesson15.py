@@ -1,11 +1,13 @@
 """Exercises on masks whose entries share draws."""
 
+from functools import partial
+
 import numpy as np
 
 from .._arrays import Array
 from .attempt import Attempt, close, diagnose, require, require_form
 from .checking import exercise
-from .masks import with_either_mask
+from .masks import require_rng, with_either_mask
 
 
 def _check_shared_dropout(attempt: Attempt) -> None:
@@ -26,8 +28,7 @@ def _check_shared_dropout(attempt: Attempt) -> None:
         return y != 0
 
     for shared, drop in (((2, 3), 0.2), ((), 0.7), ((1,), 0.3), ((0, 3), 0.2)):
-        rng = np.random.default_rng(0)
-        mask, keep = mask_for(shared, drop, rng), 1 - drop
+        mask, keep = mask_for(shared, drop, np.random.default_rng(0)), 1 - drop
         require(0 < mask.mean() < 1, "You keep every entry, or none of them. Draw a random mask.")
         for axis in range(x.ndim):
             varies = np.diff(mask, axis=axis).any()
@@ -41,14 +42,7 @@ def _check_shared_dropout(attempt: Attempt) -> None:
             abs(mask.mean() - keep) < 4.5 * np.sqrt(drop * keep / draws),
             f"At drop = {drop} you keep {mask.mean():.0%} of the entries; expected {keep:.0%}.",
         )
-        require(
-            np.array_equal(mask, mask_for(shared, drop, np.random.default_rng(0))),
-            "The same seed gives another mask. Draw from the `rng` that is passed in.",
-        )
-        require(
-            not np.array_equal(mask, mask_for(shared, drop, rng)),
-            "You use the same mask on every call. Draw from `rng`, and never seed it again.",
-        )
+        require_rng(partial(mask_for, shared, drop), "mask")
 
 
 @exercise(_check_shared_dropout)

@@ -1,11 +1,13 @@
 """Exercises on masks in language models."""
 
+from functools import partial
+
 import numpy as np
 
 from .._arrays import Array
 from .attempt import Attempt, close, diagnose, require, require_form
 from .checking import exercise
-from .masks import with_either_mask
+from .masks import require_rng, with_either_mask
 
 
 def _shares(amounts: Array, axis: int = 1) -> Array:
@@ -112,8 +114,7 @@ def _check_hide_tokens(attempt: Attempt) -> None:
         return np.asarray(hidden, bool)
 
     for drop, blank in ((0.15, 65), (0.7, 99)):
-        rng = np.random.default_rng(0)
-        hidden = hidden_for(drop, blank, rng)
+        hidden = hidden_for(drop, blank, np.random.default_rng(0))
         require(
             np.diff(hidden, axis=0).any() and np.diff(hidden, axis=1).any(),
             "Whole rows or columns share a draw. Make one draw for every token.",
@@ -122,14 +123,7 @@ def _check_hide_tokens(attempt: Attempt) -> None:
             abs(hidden.mean() - drop) < 0.015,
             f"At drop = {drop} you hide {hidden.mean():.0%} of the tokens; expected {drop:.0%}.",
         )
-        require(
-            np.array_equal(hidden, hidden_for(drop, blank, np.random.default_rng(0))),
-            "The same seed hides other tokens. Draw from the `rng` that is passed in.",
-        )
-        require(
-            not np.array_equal(hidden, hidden_for(drop, blank, rng)),
-            "You hide the same tokens on every call. Draw from `rng`, and never seed it again.",
-        )
+        require_rng(partial(hidden_for, drop, blank), "choice of hidden tokens")
 
 
 @exercise(_check_hide_tokens)
