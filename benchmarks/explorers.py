@@ -14,6 +14,7 @@ from typing import Any
 import ipywidgets
 import nbformat
 import numpy as np
+import psutil
 
 from dropout_lib._arrays import Array
 from dropout_lib.widgets.playground import Playground, Settings
@@ -59,6 +60,9 @@ def report_from_kernel(wall: float, cpu: float) -> None:
     """Print a lesson's costs as JSON, with the time of every move of every live control."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    for worker in psutil.Process().children():  # those of side_by_side, which are idle by now
+        cpu += worker.cpu_times().user + worker.cpu_times().system
+        megabytes += worker.memory_info().rss / 1e6
     explorers = []
     for explorer in live_explorers():
         times: dict[str, list[list[float]]] = {}

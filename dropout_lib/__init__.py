@@ -9,6 +9,7 @@ from types import ModuleType
 from . import datasets, records, threads
 from ._block import Block
 from ._display import claim, listing
+from ._processes import side_by_side
 from .dropout import Corruption, Dropout, GaussianDropout, Multiply, Noise
 from .ensembles import exact_ensemble, mc_predict, mc_samples
 from .gradcheck import gradient_check, numerical_gradient
@@ -37,8 +38,8 @@ __all__ = [
     "Sigmoid", "Softplus", "Tanh", "accuracy", "claim", "confusion_matrix", "cosine_decay",
     "cross_entropy", "datasets", "evaluate", "exact_ensemble", "gradient_check", "linear_decay",
     "listing", "log_softmax", "mc_predict", "mc_samples", "mlp", "numerical_gradient", "precision",
-    "recall", "records", "relu", "sigmoid", "sigmoid_cross_entropy", "softmax", "softplus",
-    "squared_error", "steps", "threads", "train",
+    "recall", "records", "relu", "side_by_side", "sigmoid", "sigmoid_cross_entropy", "softmax",
+    "softplus", "squared_error", "steps", "threads", "train",
 ]  # fmt: skip
 
 

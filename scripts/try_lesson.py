@@ -20,6 +20,8 @@ import numpy
 def shifted(seed=None, make=numpy.random.default_rng):
     return make(seed + {shift} if isinstance(seed, int | numpy.integer) else seed)
 numpy.random.default_rng = shifted
+import dropout_lib  # the shift would not reach other processes, so stay in this one
+dropout_lib.side_by_side = lambda function, items: [function(item) for item in items]
 """
 SHIFT_TORCH_SEEDS = """
 import torch
