@@ -1,14 +1,18 @@
-"""Run the lessons of each released edition on today's library: learners hold copies of them."""
+"""Run the notebooks of each released edition on today's library: learners hold copies of them."""
 
 import subprocess
 import sys
 
 import nbformat
 from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
 
-from .run_notebooks import ROOT, execute
+import dropout_lib as dl
 
-EDITIONS = ["4c91dff"]  # the commit of each release before this one
+from .run_notebooks import LESSONS, PROJECTS, ROOT, execute
+from .try_lesson import code_cells
+
+EDITIONS = ["4c91dff", "a690bd6"]  # the commit of each release before this one
 
 
 def git(*arguments: str) -> str:
@@ -16,17 +20,39 @@ def git(*arguments: str) -> str:
     return subprocess.check_output(["git", *arguments], cwd=ROOT, encoding="utf-8")
 
 
-def main() -> int:
-    failed = False
+def code_of(notebook: NotebookNode) -> list[str]:
+    return [cell.source for cell in code_cells(notebook)]
+
+
+def earlier_notebooks() -> dict[str, NotebookNode]:
+    """Those whose code differs from today's, which `make test` runs, by "commit:path"."""
+    seen = [code_of(nbformat.read(path, as_version=4)) for path in LESSONS + PROJECTS]
+    found = {}
     for commit in EDITIONS:
-        for name in git("ls-tree", "--name-only", commit, "notebooks/").splitlines():
-            try:
-                execute(nbformat.reads(git("show", f"{commit}:{name}"), as_version=4))
-                print(f"{commit}:{name} runs", flush=True)
-            except CellExecutionError as error:
-                print(f"{commit}:{name} fails\n{error}", flush=True)
-                failed = True
-    return int(failed)
+        paths = git("ls-tree", "-r", "--name-only", commit, "notebooks/").splitlines()
+        for name in (f"{commit}:{path}" for path in paths if path.endswith(".ipynb")):
+            notebook = nbformat.reads(git("show", name), as_version=4)
+            if code_of(notebook) not in seen:
+                seen.append(code_of(notebook))
+                found[name] = notebook
+    return found
+
+
+def error_in(notebook: NotebookNode) -> str:
+    """What stops the notebook, or else an empty string."""
+    try:
+        execute(notebook)
+    except CellExecutionError as error:
+        return str(error)
+    return ""
+
+
+def main() -> int:
+    notebooks = earlier_notebooks()
+    errors = dl.side_by_side(error_in, notebooks.values())
+    for name, error in zip(notebooks, errors):
+        print(f"{name} fails\n{error}" if error else f"{name} runs")
+    return int(any(errors))
 
 
 if __name__ == "__main__":
