@@ -145,3 +145,12 @@ def test_the_map_shows_the_paired_gain_and_marks_doubt():
 def test_the_map_refuses_a_sweep_with_gaps():
     with pytest.raises(ValueError, match="every width"):
         GainMap(sweeps.load("rate"))
+
+
+def test_the_error_axis_fits_the_chosen_width():
+    explorer = GainMap(sweeps.load("map"), width=256)
+    for width in explorer.widths:
+        explorer.width.value = width
+        explorer.redraw()
+        highest = explorer.test.get_ydata().max()
+        assert highest < explorer.axes[1].get_ylim()[1] < 2 * highest

@@ -73,10 +73,8 @@ class GainMap(Explorer):
         )
         self.baseline = self.moving(ax.axhline(0, color=COLOURS["no dropout"], lw=1.5))
         self.dots = self.moving(ax.plot([], [], "o", color=INK, ms=5)[0])
-        # One scale for every task. It is stretched at the low end, where most differences lie.
-        ax.set_yscale("function", functions=(lambda e: np.sqrt(np.abs(e)), np.square))
-        ticks = [0, 2, 5, 10, 20, 40, 70, 100]
-        ax.set(ylim=(0, 100), yticks=ticks, xticks=self.drops, xlabel="drop", ylabel="error (%)")
+        self.moving(ax.yaxis)  # on one scale for all widths, small gains would be invisible
+        ax.set(ylim=(0, 100), xticks=self.drops, xlabel="drop", ylabel="error (%)")
         ax.set_title("Errors at the chosen width\n(orange: test error without dropout)")
         ax.legend(handles=[self.test, self.train], loc="upper left", ncols=2, borderaxespad=0)
 
@@ -92,6 +90,7 @@ class GainMap(Explorer):
 
         i, j = self.widths.index(self.width.value), self.drops.index(self.drop.value)
         self.frame.set_xy((j - 1.5, i - 0.5))
+        self.axes[1].set_ylim(0, min(100, 1.25 * test[i].max()))
         self.test.set_ydata(test[i].mean(axis=1))
         self.train.set_ydata([point.train.mean() for point in rows[i]])
         self.baseline.set_ydata([test[i, 0].mean()] * 2)
