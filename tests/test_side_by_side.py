@@ -1,6 +1,7 @@
 """Runs in other processes give what they would give in this one."""
 
 import os
+import traceback
 
 import numpy as np
 import pytest
@@ -37,9 +38,25 @@ def test_no_items_give_no_results():
     assert dl.side_by_side(abs, []) == []
 
 
-def test_an_error_arrives_with_its_type_and_its_words():
-    with pytest.raises(ValueError, match=r"drop must be a number in \[0, 1\), got 2"):
-        dl.side_by_side(dl.Dropout, [0.5, 2])
+def test_an_error_shows_the_line_at_fault_and_nothing_of_the_workers():
+    def layer(drop):
+        return dl.Dropout(drop)
+
+    with pytest.raises(ValueError, match=r"drop must be a number in \[0, 1\), got 2") as caught:
+        dl.side_by_side(layer, iter([0.5, 2]))
+    shown = "".join(traceback.format_exception(caught.value))
+    assert "return dl.Dropout(drop)" in shown and "joblib" not in shown
+
+
+def test_an_error_that_only_a_worker_meets_is_not_hidden():
+    here = os.getpid()
+    with pytest.raises(ZeroDivisionError):
+        dl.side_by_side(lambda _: 1 / (os.getpid() == here), range(2))
+
+
+def test_what_the_calls_print_arrives_in_their_order(capsys):
+    dl.side_by_side(print, range(6))
+    assert capsys.readouterr().out == "0\n1\n2\n3\n4\n5\n"
 
 
 def test_the_calls_leave_this_process_unless_it_is_held_to_one_thread():
