@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 import dropout_lib as dl
 
 from .run_notebooks import LESSONS, PROJECTS, ROOT, execute
-from .try_lesson import code_cells
+from .try_lesson import code_of
 
 EDITIONS = ["4c91dff", "a690bd6"]  # the commit of each release before this one
 
@@ -18,10 +18,6 @@ EDITIONS = ["4c91dff", "a690bd6"]  # the commit of each release before this one
 def git(*arguments: str) -> str:
     """What a git command prints."""
     return subprocess.check_output(["git", *arguments], cwd=ROOT, encoding="utf-8")
-
-
-def code_of(notebook: NotebookNode) -> list[str]:
-    return [cell.source for cell in code_cells(notebook)]
 
 
 def earlier_notebooks() -> dict[str, NotebookNode]:
@@ -32,8 +28,8 @@ def earlier_notebooks() -> dict[str, NotebookNode]:
         paths = git("ls-tree", "-r", "--name-only", commit, "notebooks/").splitlines()
         for name in (f"{commit}:{path}" for path in paths if path.endswith(".ipynb")):
             notebook = nbformat.reads(git("show", name), as_version=4)
-            if code_of(notebook) not in seen:
-                seen.append(code_of(notebook))
+            if (code := code_of(notebook)) not in seen:
+                seen.append(code)
                 found[name] = notebook
     return found
 

@@ -34,6 +34,11 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def code_of(notebook: NotebookNode) -> list[str]:
+    """The source of each cell that runs."""
+    return [cell.source for cell in code_cells(notebook)]
+
+
 def settings_cell(notebook: NotebookNode) -> NotebookNode:
     """The one cell that is tagged `parameters`."""
     (cell,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
@@ -64,7 +69,7 @@ def shown_by(cell: NotebookNode) -> list[str]:
 def failed_claims(notebook: NotebookNode, shift: int) -> list[str]:
     """Run with every seed shifted, print the lesson's claims, and return those that fail."""
     notebook = copy.deepcopy(notebook)
-    uses_torch = any("import torch" in cell.source for cell in code_cells(notebook))
+    uses_torch = any("import torch" in source for source in code_of(notebook))
     shifting = SHIFT_SEEDS + (SHIFT_TORCH_SEEDS if uses_torch else "")
     notebook.cells.insert(0, new_code_cell(shifting.format(shift=shift)))
     execute(notebook)

@@ -9,14 +9,14 @@ import pytest
 
 from dropout_lib.exercises.checking import all_exercises
 from scripts.run_notebooks import LESSONS, ROOT, WIDGET_VIEW, execute
-from scripts.try_lesson import change_settings, settings_of
+from scripts.try_lesson import change_settings, code_cells, settings_of
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
 def read(path):
     notebook = nbformat.read(path, as_version=4)
-    return notebook, [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return notebook, code_cells(notebook)
 
 
 def pictures_in(code):

@@ -9,19 +9,19 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
 from scripts.run_notebooks import LESSONS, ROOT
+from scripts.try_lesson import code_of
 
 
 def python(code):
     return subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
 
 
-def code_of(path):
-    cells = nbformat.read(path, as_version=4).cells
-    return [cell.source for cell in cells if cell.cell_type == "code"]
+def sources_in(path):
+    return code_of(nbformat.read(path, as_version=4))
 
 
 def imports_of(path):
-    trees = [ast.parse(TransformerManager().transform_cell(source)) for source in code_of(path)]
+    trees = [ast.parse(TransformerManager().transform_cell(source)) for source in sources_in(path)]
     nodes = [node for tree in trees for node in ast.walk(tree)]
     return {ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)}
 
@@ -58,5 +58,5 @@ except ImportError as error:
 
 @pytest.mark.parametrize("path", USING_TORCH, ids=lambda p: p.name[:2])
 def test_a_later_lesson_asks_for_torch_before_it_uses_it(path):
-    first = ast.parse(code_of(path)[0]).body[0]
+    first = ast.parse(sources_in(path)[0]).body[0]
     assert ast.unparse(first) == "import dropout_lib.pytorch"

@@ -74,7 +74,7 @@ class GainMap(Explorer):
         self.baseline = self.moving(ax.axhline(0, color=COLOURS["no dropout"], lw=1.5))
         self.dots = self.moving(ax.plot([], [], "o", color=INK, ms=5)[0])
         self.moving(ax.yaxis)  # on one scale for all widths, small gains would be invisible
-        ax.set(ylim=(0, 100), xticks=self.drops, xlabel="drop", ylabel="error (%)")
+        ax.set(xticks=self.drops, xlabel="drop", ylabel="error (%)")
         ax.set_title("Errors at the chosen width\n(orange: test error without dropout)")
         ax.legend(handles=[self.test, self.train], loc="upper left", ncols=2, borderaxespad=0)
 
